@@ -47,6 +47,10 @@ pub enum Command {
   relata train --data rows.jsonl --out runs/mine --resume
   relata classify --model runs/mine --examples examples.jsonl pairs.jsonl")]
     Train(Train),
+    /// Make a smaller, faster model that imitates a trained one
+    #[command(after_help = "Example:
+  relata distill --teacher runs/mine --data rows.jsonl --out small.safetensors")]
+    Distill(Distill),
     /// Measure a model on a benchmark or on your labelled rows, or check your examples
     #[command(after_help = "Examples:
   relata eval --examples examples.jsonl
@@ -167,10 +171,32 @@ pub struct Train {
     /// [default: the recipe's]
     #[arg(long, value_enum)]
     pub method: Option<Method>,
+    /// Start from this model, or this BERT encoder: a folder or a name on Hugging Face [default: the recipe's]
+    #[arg(long, value_name = "MODEL")]
+    pub base: Option<String>,
+    #[command(flatten)]
+    pub run: Run,
+}
+
+#[derive(Args)]
+pub struct Distill {
+    /// A model file, or a folder that `train` wrote
+    #[arg(long, value_name = "DIR")]
+    pub teacher: String,
+    /// The model file to write. The checkpoint, the log and the plot go in a folder beside it, FILE.run
+    #[arg(long, value_name = "FILE", default_value = "student.safetensors")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub run: Run,
+}
+
+/// What `train` and `distill` share.
+#[derive(Args)]
+pub struct Run {
     /// Labelled rows: a file or a folder. A recipe's paths are relative to it
     #[arg(long, value_name = "PATH")]
     pub data: Option<PathBuf>,
-    /// A TOML recipe [default: tune the bundled model for a few minutes]
+    /// A TOML recipe [default: one that takes a few minutes]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
     /// Scale the run to this many steps
@@ -179,14 +205,11 @@ pub struct Train {
     /// [default: the recipe's]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Start from this model, or this BERT encoder: a folder or a name on Hugging Face [default: the recipe's]
-    #[arg(long, value_name = "MODEL")]
-    pub base: Option<String>,
-    /// Go on from the checkpoint in the folder
+    /// Go on from the run's checkpoint
     #[arg(long)]
     pub resume: bool,
-    /// Replace the run that the folder holds
-    #[arg(long, conflicts_with = "resume", requires = "out")]
+    /// Replace the run that is there
+    #[arg(long, conflicts_with = "resume")]
     pub force: bool,
     /// Where to run
     #[arg(long, value_enum, default_value = "auto")]

@@ -42,7 +42,8 @@ fn run(Arguments { command, threads }: Arguments) -> Result<Outcome> {
         Command::Classify(arguments) => return classify::run(&arguments),
         Command::Extract(arguments) => return extract::run(&arguments),
         Command::Learn(arguments) => task::save(&arguments)?,
-        Command::Train(arguments) => train::run(&arguments)?,
+        Command::Train(arguments) => train::train(&arguments)?,
+        Command::Distill(arguments) => train::distill(&arguments)?,
         Command::Eval(arguments) => eval::run(&arguments)?,
         Command::Info(arguments) => info::run(&arguments)?,
         Command::Completions { shell } => {

@@ -30,7 +30,7 @@ pub fn curves(log: &[Step]) -> anyhow::Result<String> {
             .x_label_area_size(40)
             .y_label_area_size(50)
             .build_cartesian_2d(0..log.len(), 0.0..highest)?;
-        chart.configure_mesh().max_light_lines(0).x_desc("step").y_desc("loss").draw()?;
+        chart.configure_mesh().light_line_style(TRANSPARENT).x_desc("step").y_desc("loss").draw()?;
         for (index, (name, points)) in curves.into_iter().enumerate() {
             let style = Palette9999::pick(index + 1).stroke_width(2);
             chart

@@ -9,6 +9,12 @@ use super::Kernel;
 #[derive(Clone, Debug)]
 pub(crate) struct Gelu;
 
+impl Gelu {
+    pub fn in_place(values: &mut [f32]) {
+        rten_vecmath::Gelu {}.map_mut(values);
+    }
+}
+
 impl Kernel<1> for Gelu {
     fn plain(&self, [input]: [Tensor<2>; 1]) -> Tensor<2> {
         activation::gelu(input)

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layers::Norm;
 use super::{Linear, Loader, Table};
-use crate::kernel::{Attention, Gelu, Kernel};
+use crate::kernel::{Attention, Kernel};
 use crate::tensors::{end_to_end, indices, matrix};
 use crate::text::tokens::{Tokenizer, Vocabulary};
 use crate::{Error, Result};
@@ -80,7 +80,7 @@ impl Layer {
         let attended =
             attention.run([self.query.forward(wanted.clone()), self.key.forward(all.clone()), self.value.forward(all)]);
         let mixed = self.mix_norm.forward(self.mix.forward(attended), wanted);
-        let expanded = Gelu.run([self.expand.forward(mixed.clone())]);
+        let expanded = self.expand.forward_gelu(mixed.clone());
         self.output_norm.forward(self.contract.forward(expanded), mixed)
     }
 }

@@ -7,8 +7,8 @@ use burn::tensor::Tensor;
 
 use super::Loader;
 use crate::Result;
-use crate::kernel::int8::Packed;
-use crate::kernel::{AddNorm, Kernel, is_flex};
+use crate::kernel::int8::{Layer, Packed};
+use crate::kernel::{AddNorm, Gelu, Kernel, is_flex};
 use crate::tensors::matrix;
 
 /// `x Wᵀ + b`, with W stored as `[outputs, inputs]`.
@@ -27,7 +27,9 @@ impl Linear {
         let weight = loader.at("weight").table(&[outputs, inputs], (3.0 / inputs as f32).sqrt())?;
         let bias = loader.at("bias").table(&[outputs], 0.0)?.floats();
         let int8 = weight.int8().filter(|_| is_flex(loader.device) && !loader.device.is_autodiff());
-        let packed = int8.map(|(weights, scales)| Arc::new(Packed::new(weights, scales.to_vec(), bias.clone())));
+        let packed = int8.map(|(weights, [scales, columns])| {
+            Arc::new(Packed::new(Layer { weights, scales, bias: &bias }, columns.clone()))
+        });
         Ok(Self {
             weight: packed.is_none().then(|| Param::from_tensor(matrix(weight.floats(), inputs, loader.device))),
             bias: Param::from_data(bias.as_slice(), loader.device),
@@ -38,9 +40,17 @@ impl Linear {
     /// `[rows, inputs]` to `[rows, outputs]`.
     pub fn forward(&self, input: Tensor<2>) -> Tensor<2> {
         match (&self.packed, &self.weight) {
-            (Some(packed), _) => packed.forward(input),
+            (Some(packed), _) => packed.forward(input, |_| {}),
             (_, Some(weight)) => input.matmul(weight.val().transpose()) + self.bias.val().unsqueeze(),
             _ => unreachable!("a layer is loaded with one form of its weights"),
+        }
+    }
+
+    /// The layer and then GELU.
+    pub fn forward_gelu(&self, input: Tensor<2>) -> Tensor<2> {
+        match &self.packed {
+            Some(packed) => packed.forward(input, Gelu::in_place),
+            None => Gelu.run([self.forward(input)]),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Named tensors as safetensors files hold them, in floats or in int8 with one scale for each row.
+//! Named tensors as safetensors files hold them, in floats or in int8 with a scale for each row and each column.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -9,12 +9,13 @@ use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::kernel::int8::LARGEST;
 use crate::{Error, Result};
 
 /// The layout of the files that this release writes.
 const FORMAT: u32 = 1;
 const HEADER_KEY: &str = "relata";
+/// What the scales of an int8 matrix are called, after its own name.
+const AXES: [&str; 2] = ["rows", "columns"];
 
 /// What every file that we write says of itself, whatever its format.
 #[derive(Serialize, Deserialize)]
@@ -39,8 +40,8 @@ struct Stored {
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
     stored: Stored,
-    /// One for each row, where the matrix is int8.
-    scales: Option<Vec<f32>>,
+    /// Where the matrix is int8: a weight is its integer times its row's scale and its column's.
+    scales: Option<[Vec<f32>; 2]>,
 }
 
 impl Table {
@@ -52,9 +53,9 @@ impl Table {
         self.stored.shape[..self.stored.shape.len() - 1].iter().product()
     }
 
-    /// The integers and their rows' scales, where the matrix is int8.
-    pub fn int8(&self) -> Option<(&[i8], &[f32])> {
-        Some((bytemuck::cast_slice(&self.stored.data), self.scales.as_deref()?))
+    /// The integers, and the scales of the rows and of the columns, where the matrix is int8.
+    pub fn int8(&self) -> Option<(&[i8], &[Vec<f32>; 2])> {
+        Some((bytemuck::cast_slice(&self.stored.data), self.scales.as_ref()?))
     }
 
     /// The chosen rows as floats, end to end.
@@ -64,7 +65,12 @@ impl Table {
         for row in rows {
             let bytes = &self.stored.data[row * length..][..length];
             match (&self.scales, self.stored.dtype) {
-                (Some(scales), _) => values.extend(bytes.iter().map(|&byte| f32::from(byte as i8) * scales[row])),
+                (Some([rows, columns]), _) => {
+                    let scale = rows[row];
+                    values.extend(
+                        bytes.iter().zip(columns).map(|(&byte, column)| f32::from(byte as i8) * scale * column),
+                    );
+                }
                 (_, Dtype::F16) => {
                     values.extend(bytes.as_chunks().0.iter().map(|&half| f16::from_le_bytes(half).to_f32()))
                 }
@@ -153,7 +159,12 @@ impl Weights {
         let bad = |found| Error::Tensor { name: name.to_owned(), expected: format!("{shape:?} floats"), found };
         let stored = self.0.get(name).ok_or_else(|| bad("missing".to_owned()))?.clone();
         let scales = match (stored.dtype, stored.shape == shape) {
-            (Dtype::I8, true) if shape.len() == 2 => Some(self.table(&format!("{name}.scale"), &shape[..1])?.floats()),
+            (Dtype::I8, true) if shape.len() == 2 => {
+                let scales = |axis: usize| {
+                    self.table(&format!("{name}.{}", AXES[axis]), &shape[axis..=axis]).map(|table| table.floats())
+                };
+                Some([scales(0)?, scales(1)?])
+            }
             (Dtype::F32 | Dtype::F16 | Dtype::BF16, true) => None,
             (dtype, _) => return Err(bad(format!("{:?} of {dtype}", stored.shape))),
         };
@@ -166,17 +177,29 @@ impl Weights {
         self.0.insert(name.to_owned(), Stored { dtype: Dtype::F32, shape: shape.to_vec(), data });
     }
 
-    /// Stores a matrix in int8, with the scale of each row beside it.
+    /// Stores a matrix in int8. Its columns are first brought to one length. A transformer's few very large
+    /// activations meet short columns, so this evens out the rounding of both.
+    #[cfg(feature = "train")]
     pub fn insert_int8(&mut self, name: &str, width: usize, values: &[f32]) {
+        use crate::kernel::int8::LARGEST;
+
+        // Rounded up, so that no integer passes the largest.
+        let stored = |scale: f32| bf16::from_f32(scale.max(1e-12) * 1.004);
+        let length =
+            |column: usize| values[column..].iter().step_by(width).map(|value| value * value).sum::<f32>().sqrt();
+        let columns: Vec<bf16> = (0..width).map(length).map(stored).collect();
         let mut data = Vec::with_capacity(values.len());
         let quantise = |row: &[f32]| {
-            let scale = row.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs() / LARGEST));
-            data.extend(row.iter().map(|value| (value / scale).round() as i8 as u8));
+            let even = row.iter().zip(&columns).map(|(value, column)| value / column.to_f32());
+            let scale = stored(even.clone().fold(0.0, |most, value| value.abs().max(most)) / LARGEST);
+            data.extend(even.map(|value| (value / scale.to_f32()).round() as i8 as u8));
             scale
         };
-        let scales: Vec<f32> = values.chunks_exact(width).map(quantise).collect();
-        self.insert(&format!("{name}.scale"), &[scales.len()], &scales);
-        self.0
-            .insert(name.to_owned(), Stored { dtype: Dtype::I8, shape: vec![scales.len(), width], data: data.into() });
+        let rows: Vec<bf16> = values.chunks_exact(width).map(quantise).collect();
+        self.0.insert(name.to_owned(), Stored { dtype: Dtype::I8, shape: vec![rows.len(), width], data: data.into() });
+        for (axis, scales) in AXES.into_iter().zip([rows, columns]) {
+            let data = scales.iter().flat_map(|scale| scale.to_le_bytes()).collect::<Vec<u8>>().into();
+            self.0.insert(format!("{name}.{axis}"), Stored { dtype: Dtype::BF16, shape: vec![scales.len()], data });
+        }
     }
 }

@@ -7,7 +7,7 @@ use burn::tensor::Tensor;
 
 use super::tags;
 use crate::Result;
-use crate::kernel::{Attention, Gelu, Kernel, MeanPool};
+use crate::kernel::{Attention, Kernel, MeanPool};
 use crate::network::{Bert, BertConfig, Context, Linear, Loader};
 use crate::tensors::{end_to_end, indices};
 use crate::text::tokens::{Case, Passage, Tokenizer};
@@ -129,7 +129,7 @@ impl Network {
 
     /// The logits of each row's tags: `[rows of the context, tags]`.
     pub fn tags(&self, context: &Context) -> Tensor<2> {
-        self.tag_output.forward(Gelu.run([self.tag_hidden.forward(context.states.clone())]))
+        self.tag_output.forward(self.tag_hidden.forward_gelu(context.states.clone()))
     }
 
     /// For each pair, its vector of length 1 and the logit that it is related at all: `[pairs, WIDTH]`, `[pairs, 1]`.
@@ -161,7 +161,7 @@ impl Network {
             from_head * from_tail,
             layout(1),
         ];
-        let output = self.pair_output.forward(Gelu.run([self.pair_hidden.forward(Tensor::cat(evidence.into(), 1))]));
+        let output = self.pair_output.forward(self.pair_hidden.forward_gelu(Tensor::cat(evidence.into(), 1)));
         let views = [
             output.clone().narrow(1, 0, VIEW),
             of_head(self.head.forward(mentions.clone())),

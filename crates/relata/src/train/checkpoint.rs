@@ -10,6 +10,7 @@ use burn::tensor::{Device, Tensor};
 use futures_lite::future::block_on;
 use serde::{Deserialize, Serialize};
 
+use super::Recipe;
 use super::optimizer::{Optimizer, map_parameters};
 use super::run::Step;
 use crate::network::{Weights, parameters};
@@ -20,7 +21,8 @@ const KIND: &str = "checkpoint";
 
 #[derive(Serialize, Deserialize)]
 struct Header {
-    /// Of the recipe and the data.
+    recipe: Recipe,
+    /// Of the data.
     fingerprint: u32,
     log: Vec<Step>,
     /// How often each parameter has been updated.
@@ -36,7 +38,7 @@ pub(super) struct State<M> {
 }
 
 impl<M: Module> State<M> {
-    pub fn save(&self, path: &Path, fingerprint: u32) -> Result<()> {
+    pub fn save(&self, path: &Path, recipe: &Recipe, fingerprint: u32) -> Result<()> {
         let mut weights = Weights::default();
         let mut insert = |name: &str, values: Tensor<1>| {
             block_on(read(values)).map(|values| weights.insert(name, &[values.len()], &values))
@@ -50,13 +52,16 @@ impl<M: Module> State<M> {
                 updates.insert(name, momentum.time);
             }
         }
-        write_atomically(path, &weights.save(KIND, &Header { fingerprint, log: self.log.clone(), updates })?)
+        write_atomically(
+            path,
+            &weights.save(KIND, &Header { recipe: recipe.clone(), fingerprint, log: self.log.clone(), updates })?,
+        )
     }
 
     /// Gives `network`, which only has to have the right shape, the state in the file.
-    pub fn load(path: &Path, fingerprint: u32, network: M, device: &Device) -> Result<Self> {
+    pub fn load(path: &Path, recipe: &Recipe, fingerprint: u32, network: M, device: &Device) -> Result<Self> {
         let (weights, header): (_, Header) = Weights::open(&std::fs::read(path)?.into(), KIND)?;
-        if header.fingerprint != fingerprint {
+        let (recipe, fingerprint) =        if header.fingerprint != fingerprint || !header.recipe.trains_like(recipe) {
             return Err(Error::OtherRun);
         }
         let mut optimizer = Optimizer::default();

@@ -120,7 +120,9 @@ impl Corpus {
             let sets_aside = source.sentences.iter().any(holds_set_aside);
             let (mut training, mut held) = (Vec::new(), Vec::new());
             for sentence in &source.sentences {
-                hasher.update(format!("{sentence:?}").as_bytes());
+                let spans: Vec<_> = sentence.mentions.iter().map(|mention| &mention.span).collect();
+                let facts: Vec<_> = sentence.facts.iter().map(|fact| (fact.head, fact.tail, &fact.relation)).collect();
+                hasher.update(&serde_json::to_vec(&(&sentence.text, spans, facts))?);
                 let by_lot = sets_aside
                     && relation_names(sentence).next().is_none()
                     && crc32fast::hash(sentence.text.as_bytes()).is_multiple_of(PLAIN_SET_ASIDE);
@@ -148,7 +150,7 @@ impl Corpus {
                 .any(|mention| mention.kind.as_deref() == Some(tags::TERM));
             corpus.splits.push(Split { recipe: source.recipe.clone(), training, set_aside: held, marks_terms });
         }
-        hasher.update(&serde_json::to_vec(&corpus.relations)?);
+        corpus.relations.iter().filter_map(Relation::label).for_each(|label| hasher.update(label.as_bytes()));
         corpus.fingerprint = hasher.finalize();
         Ok(corpus)
     }

@@ -16,7 +16,7 @@ pub enum MethodName {
 }
 
 /// Everything that decides a run's result, besides its data. The defaults tune a trained student.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Recipe {
     /// What is trained.
@@ -37,6 +37,10 @@ pub struct Recipe {
     pub weight_decay: f32,
     /// Steps between checkpoints.
     pub checkpoint_every: usize,
+    /// The weight of staying like the base, which is then a student and the teacher. 0 turns that off.
+    pub imitation: f32,
+    /// Prunes each of the encoder's feed-forward layers to this many units before training.
+    pub intermediate_size: Option<usize>,
     /// Relations that are never trained on, so that confidence can be calibrated on them.
     pub set_aside: Vec<String>,
     /// Relations that hold both ways, besides those that a relations file says so of.
@@ -58,6 +62,8 @@ impl Default for Recipe {
             head_rate: 1e-4,
             weight_decay: 0.01,
             checkpoint_every: 50,
+            imitation: 0.0,
+            intermediate_size: None,
             set_aside: Vec::new(),
             symmetric: Vec::new(),
             sources: Vec::new(),
@@ -66,7 +72,7 @@ impl Default for Recipe {
 }
 
 /// One body of labelled data, and how batches are drawn from it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct SourceRecipe {
     /// What the model's header calls it. Give credit here.
@@ -106,6 +112,11 @@ impl Recipe {
     /// Reads a recipe. An unknown key is an error.
     pub fn from_toml(text: &str) -> Result<Self> {
         Ok(toml::from_str(text)?)
+    }
+
+    /// Whether two recipes give the same weights.
+    pub(super) fn trains_like(&self, other: &Self) -> bool {
+        *self == Self { checkpoint_every: self.checkpoint_every, ..other.clone() }
     }
 
     pub(super) fn check(&self) -> Result<()> {

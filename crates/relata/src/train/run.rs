@@ -48,7 +48,7 @@ pub(crate) trait Method {
     /// Draws a batch, and gives the named terms of its loss.
     fn loss(&self, network: &Self::Network, rng: &mut Rng) -> Vec<(&'static str, Tensor<1>)>;
 
-    /// Changes with the recipe and the data, so that a checkpoint is never resumed with others.
+    /// Changes with the data, so that a checkpoint is never resumed with other data.
     fn fingerprint(&self) -> u32;
 }
 
@@ -74,7 +74,8 @@ pub(crate) fn run<M: Method>(
 ) -> Result<M::Network> {
     let (network, fingerprint) = (method.network(&device.burn().clone().autodiff())?, method.fingerprint());
     let mut state = if checkpoint.exists() {
-        State::load(checkpoint, fingerprint, network, device.burn()).map_err(|error| error.at(checkpoint.display()))?
+        State::load(checkpoint, recipe, fingerprint, network, device.burn())
+            .map_err(|error| error.at(checkpoint.display()))?
     } else {
         State { network, optimizer: Optimizer::default(), log: Vec::new() }
     };
@@ -95,11 +96,11 @@ pub(crate) fn run<M: Method>(
         });
         observer.stepped(&state.log)?;
         if step % recipe.checkpoint_every == 0 && step < recipe.steps {
-            state.save(checkpoint, fingerprint)?;
+            state.save(checkpoint, recipe, fingerprint)?;
             observer.saved(&state.log)?;
         }
     }
-    state.save(checkpoint, fingerprint)?;
+    state.save(checkpoint, recipe, fingerprint)?;
     observer.saved(&state.log)?;
     Ok(state.network)
 }

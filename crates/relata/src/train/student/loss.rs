@@ -7,7 +7,7 @@ use rand::RngExt;
 use super::batch::Batch;
 use crate::network::Context;
 use crate::random::Rng;
-use crate::student::{tags, unit_rows};
+use crate::student::{Reader, tags, unit_rows};
 use crate::tensors::{indices, matrix};
 
 /// Cosines are multiplied by this before a softmax.
@@ -120,4 +120,15 @@ pub(super) fn mentions(batch: &Batch, context: &Context, logits: impl FnOnce() -
         let chances = log_softmax(logits().select(0, indices(rows, &device)), 1).exp();
         ((chances * matrix(allowed, tags::COUNT, &device)).sum_dim(1) + 1e-9).log().mean() * (-2.0 * SIDE_WEIGHT)
     })
+}
+
+/// How far the tokens' states and the pairs' vectors are from a teacher's, which is as wide.
+pub(super) fn imitation(teacher: &Reader, batch: &Batch, context: &Context, vectors: Tensor<2>) -> Tensor<1> {
+    let wanted = teacher.network.context(&teacher.tokenizer, &batch.passages);
+    let (wanted_vectors, _) = teacher.network.pairs(&wanted, &batch.passages);
+    let distance = |own: Tensor<2>, wanted: Tensor<2>| {
+        let wanted = Tensor::from_data(wanted.into_data(), &own.device());
+        (own - wanted.clone()).square().sum() / wanted.square().sum()
+    };
+    distance(context.states.clone(), wanted.states) + distance(vectors, wanted_vectors)
 }

@@ -4,6 +4,9 @@ mod background;
 mod batch;
 mod calibrate;
 mod loss;
+mod prune;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
 
@@ -35,12 +38,20 @@ pub struct StudentTraining {
     origins: Vec<Origin>,
     tokenizer: Tokenizer,
     corpus: Corpus,
+    teacher: Option<Model>,
 }
 
 impl StudentTraining {
     /// Checks the recipe and tokenises the data.
     pub fn new(recipe: Recipe, base: Base, sources: &[Source]) -> Result<Self> {
         recipe.check()?;
+        let teacher = match &base {
+            _ if recipe.imitation == 0.0 => None,
+            Base::Student(model) => Some(model.clone()),
+            Base::Encoder(_) => {
+                return Err(Error::wrong("the teacher", "a model that relata trained", "a bare encoder"));
+            }
+        };
         let (start, mut origins) = match base {
             Base::Encoder(encoder) => (encoder, Vec::new()),
             Base::Student(model) => {
@@ -71,13 +82,18 @@ impl StudentTraining {
                 split.training.relations.len()
             )
         });
-        origins.push(Origin {
-            base: recipe.base.clone(),
-            steps: recipe.steps,
-            seed: recipe.seed,
-            data: data.collect(),
-        });
-        Ok(Self { recipe, start, origins, tokenizer, corpus })
+        // A model may be shared, and a path on its trainer's disk should not go with it.
+        let base = match (origins.is_empty(), Path::new(&recipe.base).exists()) {
+            (true, false) => recipe.base.clone(),
+            (true, true) => "an encoder in a folder".to_owned(),
+            (false, _) => "the run before".to_owned(),
+        };
+        origins.push(Origin { base, steps: recipe.steps, seed: recipe.seed, data: data.collect() });
+        let mut training = Self { recipe, start, origins, tokenizer, corpus, teacher };
+        if let Some(units) = training.recipe.intermediate_size {
+            training.start = prune::feed_forward(&training, units)?;
+        }
+        Ok(training)
     }
 
     /// The data as it will be used.
@@ -133,7 +149,11 @@ impl Method for StudentTraining {
         let batch = Batch::draw(&self.corpus, &self.tokenizer, rng);
         let context = network.context(&self.tokenizer, &batch.passages);
         let (vectors, related) = network.pairs(&context, &batch.passages);
+        let imitation = self.teacher.as_ref().map(|teacher| {
+            loss::imitation(&teacher.student().reader, &batch, &context, vectors.clone()) * self.recipe.imitation
+        });
         let terms = [
+            ("imitation", imitation),
             ("prototypes", loss::prototypes(&batch, vectors, rng)),
             ("relatedness", loss::relatedness(&batch, related)),
             ("mentions", loss::mentions(&batch, &context, || network.tags(&context))),
@@ -142,7 +162,6 @@ impl Method for StudentTraining {
     }
 
     fn fingerprint(&self) -> u32 {
-        let recipe = Recipe { checkpoint_every: 1, ..self.recipe.clone() };
-        crc32fast::hash(serde_json::to_string(&(recipe, self.corpus.fingerprint)).unwrap_or_default().as_bytes())
+        self.corpus.fingerprint
     }
 }
