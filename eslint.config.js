@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["**/dist/", "npm/src/generated/", "target/", "runs/"]),
+  globalIgnores(["**/dist/", "npm/build/", "target/", "runs/"]),
   js.configs.recommended,
   typescript.configs.strict,
   // Tests run in Node, and hand functions to a page.

@@ -1,0 +1,3 @@
+// scripts/build-js.js writes this module.
+declare const glue: import("../instance.js").Glue;
+export default glue;
