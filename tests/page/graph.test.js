@@ -70,7 +70,14 @@ test("a long text can be stopped and resumed, and its marks stay on their words"
   const user = await read(t);
   const filler = `${"It rained all day, and so we stayed at home and did very little. ".repeat(25)}\n\n`;
   await user.drop({ "long.txt": `😀 ${filler.repeat(6)}${TEXT}` });
-  await user.press("Stop", undefined, "stopped");
+  // Pressed from inside the page, since a fast machine could finish before a click from here arrives.
+  await user.page.waitForFunction(() => {
+    const stop = document.querySelector(".status button");
+    stop?.click();
+    return stop;
+  });
+  await user.settled("stopped");
+  assert.equal(await user.button(BASED).count(), 0);
   await user.press("Go on");
   await user.button(BASED).click();
   assert.deepEqual(await user.page.locator(".prose .selected").allInnerTexts(), ["Tidewell", "Lisbon"]);
