@@ -1,5 +1,6 @@
 /* global load, teach, ask, solve, failure */
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { largeFiles, openSite } from "../support/site.js";
 import { expected, relationsOf } from "../support/task.js";
@@ -38,6 +39,13 @@ test("webgpu loads its own module alone, and in a worker gives the CPU's scores 
   for (const [row, { scores }] of (await page.evaluate(answersOn, "cpu")).answers.entries()) {
     for (const name of expected) assert.ok(Math.abs(scores[name] - answers[row].scores[name]) <= 0.05);
   }
+});
+
+test("the module does not rerun its static constructors on each entry, which slows every GPU call", () => {
+  const bytes = readFileSync(site.project.path("node_modules/relata/dist/assets/relata-webgpu.wasm"));
+  // This is how the linker names the wrappers that do so.
+  const exports = WebAssembly.Module.exports(new WebAssembly.Module(bytes));
+  assert.ok(!exports.some(({ name }) => name.endsWith("command_export")));
 });
 
 test("auto passes over a software adapter, and fetches nothing for it", async (t) => {

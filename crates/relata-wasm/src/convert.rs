@@ -1,7 +1,7 @@
 //! Values and errors across the border with JavaScript.
 
-use relata::Unit;
 use relata::read::{Place, Row};
+use relata::{Failure, Unit, write};
 use serde::Serialize;
 use serde_json::Value;
 use wasm_bindgen::JsValue;
@@ -45,7 +45,18 @@ pub(crate) fn to_js(value: &impl Serialize) -> Result<JsValue, Thrown> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
-pub(crate) fn rows(array: JsValue) -> Result<Vec<Row>, Thrown> {
+/// An array's items as rows, numbered from `first`.
+pub(crate) fn rows(array: JsValue, first: usize) -> Result<Vec<Row>, Thrown> {
     let values: Vec<Value> = from_js(array)?;
-    Ok(values.into_iter().zip(1..).map(|(value, number)| Row::new(Place::Item(number), value, Unit::Utf16)).collect())
+    Ok(values
+        .into_iter()
+        .zip(first..)
+        .map(|(value, number)| Row::new(Place::Item(number), value, Unit::Utf16))
+        .collect())
+}
+
+/// An array in which an error row stands for each failure.
+pub(crate) fn results(results: Vec<Result<impl Into<Value>, Failure>>) -> Result<JsValue, Thrown> {
+    let rows = results.into_iter().map(|result| result.map_or_else(|failure| write::failure(&failure), Into::into));
+    to_js(&rows.collect::<Vec<_>>())
 }

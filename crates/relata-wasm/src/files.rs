@@ -40,7 +40,7 @@ pub fn read_text(bytes: &[u8]) -> Result<String, Thrown> {
 /// Examples as the JSON Lines that the command reads.
 #[wasm_bindgen(js_name = writeExamples)]
 pub fn write_examples(examples: JsValue) -> Result<String, Thrown> {
-    let examples = read::examples(rows(examples)?)?;
+    let examples = read::examples(rows(examples, 1)?)?;
     Ok(examples.iter().map(|(_, example)| format!("{}\n", write::example(example, Unit::CodePoints))).collect())
 }
 

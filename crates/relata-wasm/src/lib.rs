@@ -5,12 +5,26 @@
 mod convert;
 mod files;
 
-use relata::read::{self, Place, Row};
-use relata::{CLASSIFY_NONE_RATE, Device, Document, EXTRACT_NONE_RATE, MentionSource, Model, Terms, Unit, write};
-use serde_json::Value;
+use relata::{CLASSIFY_NONE_RATE, Device, Document, EXTRACT_NONE_RATE, MentionSource, Model, Terms, read};
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Thrown, from_js, rows, to_js};
+use crate::convert::{Thrown, from_js, results, rows, to_js};
+
+/// Readies the module, once.
+fn start() {
+    console_error_panic_hook::set_once();
+    // The shader compiler registers its types in static constructors. Unless the module calls them itself, the
+    // linker runs them all on every entry from JavaScript, which costs milliseconds for each GPU kernel launched.
+    #[cfg(target_family = "wasm")]
+    {
+        unsafe extern "C" {
+            fn __wasm_call_ctors();
+        }
+        static CONSTRUCTORS: std::sync::Once = std::sync::Once::new();
+        // SAFETY: the linker defines this function, and nothing else calls it once it is named here.
+        CONSTRUCTORS.call_once(|| unsafe { __wasm_call_ctors() });
+    }
+}
 
 /// A model on a device.
 #[wasm_bindgen]
@@ -20,7 +34,7 @@ pub struct Engine(Model);
 impl Engine {
     /// Loads and verifies a model file, on WebGPU or on the CPU.
     pub async fn load(bytes: Vec<u8>, webgpu: bool) -> Result<Engine, Thrown> {
-        console_error_panic_hook::set_once();
+        start();
         let device = if webgpu { Device::gpu_async().await? } else { Device::cpu() };
         Ok(Self(Model::from_bytes(bytes, &device)?))
     }
@@ -33,7 +47,7 @@ impl Engine {
     /// Learns from an array of examples and a map of relations. With both empty, it takes the model's built-in relations.
     pub async fn learn(&self, example_rows: JsValue, relations: JsValue) -> Result<Classifier, Thrown> {
         let (placed, relations) =
-            (read::examples(rows(example_rows)?)?, read::relations_from_json(&from_js(relations)?)?);
+            (read::examples(rows(example_rows, 1)?)?, read::relations_from_json(&from_js(relations)?)?);
         let warnings = relata::warnings(&placed, &relations);
         let examples: Vec<_> = placed.into_iter().map(|(_, example)| example).collect();
         Ok(Classifier { inner: self.0.learn_async(&examples, &relations).await?, warnings })
@@ -61,21 +75,15 @@ impl Classifier {
 
     /// One answer or error row for each pair. `first` is the number of the first, so that a long array can come in parts.
     pub async fn classify(&self, pairs: JsValue, first: usize, none_rate: Option<f64>) -> Result<JsValue, Thrown> {
-        let mut rows = rows(pairs)?;
-        rows.iter_mut().zip(first..).for_each(|(row, number)| row.place = Place::Item(number));
-        let answers = self.inner.classify_rows(rows, first, none_rate.unwrap_or(CLASSIFY_NONE_RATE)).await?;
-        to_js(
-            &answers
-                .into_iter()
-                .map(|answer| answer.unwrap_or_else(|failure| write::failure(&failure)))
-                .collect::<Vec<Value>>(),
-        )
+        let none_rate = none_rate.unwrap_or(CLASSIFY_NONE_RATE);
+        results(self.inner.classify_rows(rows(pairs, first)?, first, none_rate).await?)
     }
 
-    /// The triples of one `{ id, text, entities }`.
+    /// An array of triples, or an error row, for each `{ id, text, entities }`. `first` is as in `classify`.
     pub async fn extract(
         &self,
-        document: JsValue,
+        documents: JsValue,
+        first: usize,
         markdown: bool,
         terms: Option<Vec<String>>,
         none_rate: Option<f64>,
@@ -86,9 +94,8 @@ impl Classifier {
             markdown,
             mentions: terms.as_ref().map_or(MentionSource::Model, MentionSource::Terms),
         };
-        let row = Row::new(Place::Whole, from_js(document)?, Unit::Utf16);
-        let mut found = self.inner.extract_rows(vec![row], 1, style, none_rate.unwrap_or(EXTRACT_NONE_RATE)).await?;
-        to_js(&found.remove(0).map_err(|failure| failure.error)?)
+        let none_rate = none_rate.unwrap_or(EXTRACT_NONE_RATE);
+        results(self.inner.extract_rows(rows(documents, first)?, first, style, none_rate).await?)
     }
 
     /// A model file with these relations built in.
