@@ -40,3 +40,4 @@ for (const device of ["cpu", "webgpu"]) {
 }
 writeFileSync("dist/assets/digests.js", `export default ${JSON.stringify(Object.fromEntries(assets), null, 2)};\n`);
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../${licence}`, `dist/${licence}`);
+copyFileSync("../models/README.md", "dist/MODEL-CARD.md");

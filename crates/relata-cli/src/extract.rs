@@ -83,11 +83,10 @@ impl Extractor {
         };
         let results = match rows {
             Ok(rows) => block_on(self.classifier.extract_rows(rows, first, style, self.none_rate))?,
-            Err(error) => vec![Err(Failure { id: path.to_string_lossy().into(), error })],
+            Err(error) => vec![Err(Failure::new(path.to_string_lossy().into(), error))],
         };
         for result in results {
-            self.output
-                .write(result.map_err(|Failure { id, error }| Failure { id, error: error.at(input::name(path)) }))?;
+            self.output.write(result.map_err(|Failure { id, error }| Failure::new(id, error.at(input::name(path)))))?;
         }
         self.output.flush()
     }

@@ -95,3 +95,23 @@ fn download(url: &str, file: &str) -> Result<(Vec<u8>, String)> {
     ensure!(has_hash(&bytes, &hash), "the {} bytes that arrived do not have the hash {hash}", bytes.len());
     Ok((bytes, hash))
 }
+
+#[cfg(test)]
+mod tests {
+    use futures_lite::future::block_on;
+    use relata::Device;
+
+    #[test]
+    fn minilm_matches_pytorch() {
+        let batch: serde_json::Value =
+            serde_json::from_str(include_str!("../../relata/tests/reference/minilm.json")).unwrap();
+        let expected = include_bytes!("../../relata/tests/reference/minilm.f32").as_chunks().0;
+        let texts: Vec<&str> = batch["texts"].as_array().unwrap().iter().map(|text| text.as_str().unwrap()).collect();
+        let encoder = super::encoder(batch["model"].as_str().unwrap()).unwrap();
+        let actual = block_on(encoder.encode(&texts, &Device::cpu())).unwrap();
+        assert_eq!(actual.len(), expected.len());
+        for (at, (actual, &expected)) in actual.into_iter().zip(expected).enumerate() {
+            assert!((actual - f32::from_le_bytes(expected)).abs() < 1e-4, "value {at} is {actual}");
+        }
+    }
+}

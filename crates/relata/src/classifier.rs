@@ -6,7 +6,7 @@ use crate::student::{Decision, Header, Judge, Task, Verdict};
 use crate::{Model, Pair, Relation, Result};
 
 /// The share of pairs that `classify` expects to have none of the relations. Someone chose them, so it is moderate.
-pub const CLASSIFY_NONE_RATE: f64 = 0.2;
+pub const CLASSIFY_NONE_RATE: f64 = 0.15;
 
 /// Pairs that are encoded before any is judged, which bounds the memory of a long call.
 const WAVE: usize = 1024;

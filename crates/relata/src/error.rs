@@ -13,7 +13,7 @@ pub enum Error {
     #[error("{place}: {cause}")]
     At { place: String, cause: Box<Error> },
     #[error("not valid JSON: {0}")]
-    Json(#[from] serde_json::Error),
+    Json(serde_json::Error),
     #[error(
         "the row has {found} cells, and the header {expected}: put a cell that holds the separator in double quotes"
     )]
@@ -47,7 +47,7 @@ pub enum Error {
     #[error("there are too few {what}: {found}, and {needed} are needed")]
     TooFew { what: String, found: usize, needed: usize },
     #[error("not a model file, or not a whole one ({0})")]
-    NotAModel(#[from] safetensors::SafeTensorError),
+    NotAModel(safetensors::SafeTensorError),
     #[error("this is a safetensors file, but relata did not write it as a {kind}")]
     ForeignFile { kind: &'static str },
     #[error("the file has format {found}, from relata {writer}; this relata reads up to format {supported}")]
@@ -64,11 +64,24 @@ pub enum Error {
     Io(#[from] std::io::Error),
     #[cfg(feature = "train")]
     #[error("{0}")]
-    Recipe(#[from] toml::de::Error),
+    Recipe(toml::de::Error),
     #[error("the checkpoint comes from another recipe or other data, so this run cannot go on from it")]
     OtherRun,
     #[error("the loss is not finite at step {step}: lower the learning rate")]
     Diverged { step: usize },
+}
+
+// These are no `source`, because their text is in the message, and a report would print it twice.
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Json(error)
+    }
+}
+
+impl From<safetensors::SafeTensorError> for Error {
+    fn from(error: safetensors::SafeTensorError) -> Self {
+        Self::NotAModel(error)
+    }
 }
 
 impl Error {

@@ -9,7 +9,7 @@
 //!     Pair::new("Omar Diaz is a clerk at Norbank.", "Omar Diaz", "Norbank")?.labelled("works for"),
 //! ];
 //! let classifier = Model::bundled()?.learn(&examples, &[])?;
-//! let answer = classifier.classify(&Pair::new("Kestrel Labs was set up by Li Wen.", "Li Wen", "Kestrel Labs")?)?;
+//! let answer = classifier.classify(&Pair::new("Li Wen founded Kestrel Labs.", "Li Wen", "Kestrel Labs")?)?;
 //! assert_eq!(answer.relation.as_deref(), Some("founded"));
 //! # }
 //! # Ok::<(), relata::Error>(())

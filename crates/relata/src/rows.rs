@@ -11,7 +11,14 @@ pub struct Failure {
     /// The row's id.
     pub id: Value,
     /// Why, and where.
-    pub error: Error,
+    pub error: Box<Error>,
+}
+
+impl Failure {
+    /// The failure of the row with this id.
+    pub fn new(id: Value, error: Error) -> Self {
+        Self { id, error: Box::new(error) }
+    }
 }
 
 impl Classifier {
@@ -32,7 +39,7 @@ impl Classifier {
                     answers.next().expect("one answer for each pair").map_err(|error| error.at(envelope.place))?;
                 Ok(envelope.answer(&pair, &answer, self.relations()))
             });
-            answered.map_err(|error| Failure { id: envelope.id, error })
+            answered.map_err(|error| Failure::new(envelope.id, error))
         };
         Ok(rows.into_iter().map(answer).collect())
     }
@@ -59,7 +66,7 @@ impl Classifier {
                     found.next().expect("one result for each document").map_err(|error| error.at(envelope.place))?;
                 Ok(envelope.triples(&text, &triples))
             });
-            answered.map_err(|error| Failure { id: envelope.id, error })
+            answered.map_err(|error| Failure::new(envelope.id, error))
         };
         Ok(rows.into_iter().map(triples).collect())
     }

@@ -67,11 +67,11 @@ pub(super) fn prose(arguments: &args::Eval, folder: &Path, printer: Printer) -> 
     let classifiers = names.iter().map(learn).collect::<Result<Vec<_>>>()?;
     let reports =
         block_on(eval::prose_f1(&model, &classifiers, &sentences, arguments.none_rate.unwrap_or(EXTRACT_NONE_RATE)))?;
-    let measures: [(&str, fn(&ProseReport) -> &Report); 2] =
-        [("Prose F1", |report| &report.given), ("End-to-end F1", |report| &report.end_to_end)];
+    let totals = |part: fn(&ProseReport) -> &Report| reports.iter().map(move |report| part(report).total());
     let mut means = Vec::new();
-    for (title, part) in measures {
-        let totals = reports.iter().map(|report| part(report).total());
+    for (title, totals) in
+        [("Prose F1", totals(|report| &report.given)), ("End-to-end F1", totals(|report| &report.end_to_end))]
+    {
         printer.counts(title, "examples", names.iter().map(|name| Some(name.as_str())).zip(totals.clone()))?;
         let mean = totals.map(|counts| counts.f1()).sum::<f64>() / names.len() as f64;
         means.push((vec![title.to_owned(), format!("{mean:.1}")], json!({"measure": title, "mean": mean})));

@@ -109,10 +109,12 @@ impl Classifier {
         for ((first, second), pair) in
             scanned.pairs.iter().filter(|((first, second), _)| entities[*first] != entities[*second])
         {
-            for (verdict, (head, tail)) in judge.verdicts(pair).iter().zip([(*first, *second), (*second, *first)]) {
-                if let (Some(relation), confidence) = verdict.best() {
-                    candidates.push((confidence, relation, head, tail));
-                }
+            let best = judge.verdicts(pair).map(|verdict| verdict.best());
+            for (order, (head, tail)) in [(*first, *second), (*second, *first)].into_iter().enumerate() {
+                // A symmetric relation has to be the answer both ways.
+                let holds =
+                    |&relation: &usize| !self.task.relations[relation].symmetric || best[1 - order].0 == Some(relation);
+                candidates.extend(best[order].0.filter(holds).map(|relation| (best[order].1, relation, head, tail)));
             }
         }
         candidates.sort_by(|left, right| right.0.total_cmp(&left.0));

@@ -8,15 +8,15 @@ use super::network::WIDTH;
 use crate::kernel::vector::{add_scaled, dot, normalize};
 
 /// How many examples a label is worth in the direction that the fit starts from.
-const LABEL_WORTH: f32 = 1.5;
+const LABEL_WORTH: f32 = 1.0;
 /// A label whose cosine with the examples' prototype is below this does not describe them.
 const LABEL_AGREEMENT: f32 = 0.05;
 /// The length of the starting weights.
 const SHARPNESS: f32 = 10.0;
 /// How strongly the weights are held to their start.
-const PULL: f32 = 0.01;
+const PULL: f32 = 0.02;
 /// Only this many of the nearest negatives of each kind bear on the fit. The rest have almost no gradient.
-const NEGATIVES: usize = 192;
+const NEGATIVES: usize = 128;
 const STEPS: usize = 12;
 
 pub(super) struct Boundary {
@@ -52,7 +52,7 @@ impl Boundary {
             .chain(points(nearest(&start, background.vectors()), false, 2.0))
             .chain(points(rivals, false, rival_weight))
             .collect();
-        start.push(-0.5 * SHARPNESS);
+        start.push(-0.4 * SHARPNESS);
         Self { line: logistic::fit(&all, &start, PULL, STEPS), prototype, label }
     }
 }

@@ -44,10 +44,11 @@ impl Regime {
     /// The log of the prior of one of `relations` relations, times its likelihood ratio against none of them.
     ///
     /// The more pairs get none, the more of those are unrelated rather than related in some other way.
-    /// The unrelated share of none is taken to be `none_rate` too.
+    /// The unrelated share of none is taken to be `none_rate` too, and at least a half.
     pub fn log_weight(&self, evidence: &Evidence, relations: usize, none_rate: f64) -> f64 {
         let ratio = |line: &[f32]| f64::from(logistic::apply(line, &evidence.features())).exp();
-        let none = (1.0 - none_rate) / ratio(&self.against_other) + none_rate / ratio(&self.against_unrelated);
+        let unrelated = none_rate.max(0.5);
+        let none = (1.0 - unrelated) / ratio(&self.against_other) + unrelated / ratio(&self.against_unrelated);
         ((1.0 - none_rate) / relations as f64 / none).ln()
     }
 }

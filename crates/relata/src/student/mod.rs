@@ -11,6 +11,7 @@ mod network;
 mod reader;
 pub(crate) mod tags;
 mod task;
+mod whitening;
 
 use std::sync::Arc;
 
@@ -24,9 +25,10 @@ pub(crate) use file::Header;
 pub use file::Origin;
 pub(crate) use network::Network;
 #[cfg(feature = "train")]
-pub(crate) use network::unit_rows;
+pub(crate) use network::{WIDTH, unit_rows};
 pub(crate) use reader::{Mentions, PairVector, Reader, Reading, all_pairs};
 pub(crate) use task::Task;
+pub(crate) use whitening::Whitening;
 
 use crate::network::{Loader, Weights};
 use crate::text::tokens::Passage;
@@ -47,7 +49,8 @@ impl Student {
             || header.encoder.tokenizer(&header.vocabulary),
             || Network::load(&Loader::new(&weights, device.burn(), None), &header.encoder),
         );
-        let reader = Reader { network: network?, tokenizer: tokenizer?, device: device.burn().clone() };
+        let whitening = Some(Whitening::load(&weights, device.burn())?);
+        let reader = Reader { network: network?, whitening, tokenizer: tokenizer?, device: device.burn().clone() };
         Ok(Self { background: Background::load(&weights, header.background)?, header, weights, reader })
     }
 }

@@ -7,7 +7,7 @@ use futures_lite::future::block_on;
 use rayon::prelude::*;
 
 use super::network::{Network, WIDTH};
-use super::{Encoded, tags};
+use super::{Encoded, Whitening, tags};
 use crate::Result;
 use crate::kernel::is_flex;
 use crate::tensors::read;
@@ -69,6 +69,8 @@ pub(crate) fn all_pairs(count: usize) -> Vec<(usize, usize)> {
 
 pub(crate) struct Reader {
     pub network: Network,
+    /// Absent only while it is being fitted.
+    pub whitening: Option<Whitening>,
     pub tokenizer: Tokenizer,
     pub device: Device,
 }
@@ -105,6 +107,7 @@ impl Reader {
         let mut values = Vec::new();
         if passages.iter().any(|passage| !passage.pairs.is_empty()) {
             let (views, related) = self.network.pairs(&context, &passages);
+            let views = self.whitening.iter().fold(views, |views, whitening| whitening.forward(views));
             values = read(Tensor::cat(vec![views, related], 1)).await?;
         }
         let mut vectors = values.chunks_exact(PairVector::LENGTH).map(PairVector::from_row);

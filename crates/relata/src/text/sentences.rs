@@ -128,3 +128,27 @@ pub(crate) fn markdown_blocks(text: &str) -> (String, Vec<Span>) {
     plain.extend(std::iter::repeat_n(' ', text.len() - plain.len()));
     (plain, blocks)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sentences_end_where_a_reader_ends_them() {
+        // A bar marks each end.
+        for marked in [
+            "Dr. Ames met J. R. Okoro of Acme Inc. in May.| They left.",
+            "It cost $3.50 (see Fig. 2, e.g. No. 4).| Was it worth it?| \"Yes!\" she said.| \"Go.\"| Then we went.",
+            "She moved to the U.S. Army base.| He stayed in the U.S.| The end came later.",
+            "The firm, which was founded long ago by\nAda Brandt, moved to\r\nLeeds.| It grew.",
+            "Results|\nThe committee found that nothing had been done about it.|\n\nNext|\n- one item|\n2. Another item",
+            "He was born in St . Louis , Missouri .| He left .",
+            "we met in the morning.| then we left, approx. ten of us.| mRNA levels rose.",
+            "李明在华为工作。|他住在深圳。",
+        ] {
+            let text = marked.replace('|', "");
+            let found: Vec<&str> = split(&text).into_iter().map(|span| &text[span]).collect();
+            assert_eq!(found, marked.split('|').map(str::trim).collect::<Vec<_>>());
+        }
+    }
+}

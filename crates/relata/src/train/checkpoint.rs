@@ -61,7 +61,7 @@ impl<M: Module> State<M> {
     /// Gives `network`, which only has to have the right shape, the state in the file.
     pub fn load(path: &Path, recipe: &Recipe, fingerprint: u32, network: M, device: &Device) -> Result<Self> {
         let (weights, header): (_, Header) = Weights::open(&std::fs::read(path)?.into(), KIND)?;
-        let (recipe, fingerprint) =        if header.fingerprint != fingerprint || !header.recipe.trains_like(recipe) {
+        if header.fingerprint != fingerprint || !header.recipe.trains_like(recipe) {
             return Err(Error::OtherRun);
         }
         let mut optimizer = Optimizer::default();

@@ -97,25 +97,34 @@ impl Corpus {
     pub(crate) fn new(recipe: &Recipe, sources: &[Source], tokenizer: &Tokenizer) -> Result<Self> {
         let mut hasher = crc32fast::Hasher::new();
         let mut corpus = Self { relations: Vec::new(), splits: Vec::new(), fingerprint: 0, skipped: Vec::new() };
-        let mut ids = HashMap::new();
+        // The relations' numbers by name: first those that sources share, then each separate source's own.
+        let mut names = vec![HashMap::new(); sources.len() + 1];
+        let spaces =
+            sources.iter().zip(1..).map(|(source, own)| (source, if source.recipe.separate { own } else { 0 }));
         let mut set_aside = HashSet::new();
-        for (source, file) in sources.iter().flat_map(|source| source.relations.iter().map(move |file| (source, file)))
-        {
-            let last = (file.len() as f64 * source.recipe.set_aside).ceil() as usize;
-            let registered: Vec<usize> = file.iter().map(|relation| corpus.register(&mut ids, relation)).collect();
-            set_aside.extend(&registered[file.len() - last..]);
+        for (source, space) in spaces.clone() {
+            for file in &source.relations {
+                let last = (file.len() as f64 * source.recipe.set_aside).ceil() as usize;
+                let registered: Vec<usize> =
+                    file.iter().map(|relation| corpus.register(&mut names[space], relation)).collect();
+                set_aside.extend(&registered[file.len() - last..]);
+            }
         }
-        for name in sources.iter().flat_map(|source| &source.sentences).flat_map(relation_names) {
-            corpus.register(&mut ids, &Relation::named(name));
+        for (source, space) in spaces.clone() {
+            for name in source.sentences.iter().flat_map(relation_names) {
+                corpus.register(&mut names[space], &Relation::named(name));
+            }
         }
         let known = |name: &String| {
-            ids.get(name).copied().ok_or_else(|| Error::wrong("a relation in the recipe", "one in the data", name))
+            let id = names.iter().rev().find_map(|ids| ids.get(name).copied());
+            id.ok_or_else(|| Error::wrong("a relation in the recipe", "one in the data", name))
         };
         set_aside.extend(recipe.set_aside.iter().map(known).collect::<Result<Vec<usize>>>()?);
         for name in &recipe.symmetric {
             corpus.relations[known(name)?].symmetric = true;
         }
-        for source in sources {
+        for (source, space) in spaces {
+            let ids = &names[space];
             let holds_set_aside = |sentence| relation_names(sentence).any(|name| set_aside.contains(&ids[name]));
             let sets_aside = source.sentences.iter().any(holds_set_aside);
             let (mut training, mut held) = (Vec::new(), Vec::new());
@@ -127,7 +136,7 @@ impl Corpus {
                     && relation_names(sentence).next().is_none()
                     && crc32fast::hash(sentence.text.as_bytes()).is_multiple_of(PLAIN_SET_ASIDE);
                 let part = if by_lot || holds_set_aside(sentence) { &mut held } else { &mut training };
-                match corpus.label(sentence, tokenizer, &ids) {
+                match corpus.label(sentence, tokenizer, ids) {
                     Ok(labelled) => part.push(labelled),
                     Err(error) => {
                         corpus.skipped.push(error.at(format!("\"{}\"", crate::error::excerpt(&sentence.text))))

@@ -37,6 +37,8 @@ pub struct Recipe {
     pub weight_decay: f32,
     /// Steps between checkpoints.
     pub checkpoint_every: usize,
+    /// The share of the base encoder's weights that is mixed back in at the end (Wortsman et al. 2022).
+    pub blend: f32,
     /// The weight of staying like the base, which is then a student and the teacher. 0 turns that off.
     pub imitation: f32,
     /// Prunes each of the encoder's feed-forward layers to this many units before training.
@@ -62,6 +64,7 @@ impl Default for Recipe {
             head_rate: 1e-4,
             weight_decay: 0.01,
             checkpoint_every: 50,
+            blend: 0.0,
             imitation: 0.0,
             intermediate_size: None,
             set_aside: Vec::new(),
@@ -91,6 +94,8 @@ pub struct SourceRecipe {
     pub set_aside: f64,
     /// Whether its pairs may serve as the background that boundaries are set against.
     pub background: bool,
+    /// Whether its relations stay apart from other sources' relations of the same names.
+    pub separate: bool,
 }
 
 impl Default for SourceRecipe {
@@ -104,6 +109,7 @@ impl Default for SourceRecipe {
             extra: 2,
             set_aside: 0.0,
             background: true,
+            separate: false,
         }
     }
 }
@@ -111,12 +117,12 @@ impl Default for SourceRecipe {
 impl Recipe {
     /// Reads a recipe. An unknown key is an error.
     pub fn from_toml(text: &str) -> Result<Self> {
-        Ok(toml::from_str(text)?)
+        toml::from_str(text).map_err(Error::Recipe)
     }
 
-    /// Whether two recipes give the same weights.
+    /// Whether two recipes take the same steps.
     pub(super) fn trains_like(&self, other: &Self) -> bool {
-        *self == Self { checkpoint_every: self.checkpoint_every, ..other.clone() }
+        *self == Self { checkpoint_every: self.checkpoint_every, blend: self.blend, ..other.clone() }
     }
 
     pub(super) fn check(&self) -> Result<()> {
@@ -124,6 +130,7 @@ impl Recipe {
             |holds: bool, what, expected| if holds { Ok(()) } else { Err(Error::wrong(what, expected, "not")) };
         require(self.steps > 0 && self.checkpoint_every > 0, "steps and checkpoint_every", "at least 1")?;
         require((0.0..1.0).contains(&self.warm_up), "warm_up", "at least 0 and below 1")?;
+        require((0.0..1.0).contains(&self.blend), "blend", "at least 0 and below 1")?;
         require(self.encoder_rate >= 0.0 && self.head_rate >= 0.0, "a learning rate", "0 or more")?;
         self.sources.iter().try_for_each(|source| {
             require(source.weight > 0.0 && source.weight.is_finite(), "a source's weight", "above 0")?;

@@ -103,6 +103,6 @@ pub fn pair_row(row: Row, number: usize, unit: Unit) -> Value {
             row["id"] = envelope.id.clone();
             envelope.with_extra(row)
         }
-        Err(error) => failure(&Failure { id: envelope.id, error }),
+        Err(error) => failure(&Failure::new(envelope.id, error)),
     }
 }

@@ -3,21 +3,23 @@
 use futures_lite::future::block_on;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
-use crate::student::{Background, Mentions, Reader};
+use crate::network::Weights;
+use crate::student::{Background, Mentions, Reader, WIDTH, Whitening};
+use crate::tensors::{indices, matrix, read};
 use crate::text::tokens::Passage;
 use crate::train::Corpus;
 use crate::train::corpus::Labelled;
 use crate::{Error, Result, random};
 
-/// As many as fit in a model of 25 MB.
-const PAIRS: usize = 1950;
+/// The whitening is fitted on all of these. Half of them are kept, which is as many as fit in a model of 25 MB.
+const PAIRS: usize = 3000;
 /// The share of a source's pairs that are unrelated, where it has such pairs.
 const UNRELATED_SHARE: f64 = 0.6;
 /// Unrelated pairs from one sentence.
 const PER_SENTENCE: usize = 2;
 
 /// An equal share from each source: related pairs spread evenly over its relations, and unrelated ones.
-pub(super) fn gather(corpus: &Corpus, reader: &Reader, seed: u64) -> Result<Background> {
+fn gather(corpus: &Corpus, reader: &Reader, seed: u64) -> Result<Vec<f32>> {
     let rng = &mut random::stream(seed, u64::MAX);
     let parts: Vec<_> =
         corpus.splits.iter().filter(|split| split.recipe.background).map(|split| &split.training).collect();
@@ -53,5 +55,14 @@ pub(super) fn gather(corpus: &Corpus, reader: &Reader, seed: u64) -> Result<Back
         passages.extend(facts.sample(rng, related).map(|&(sentence, pair)| asking(sentence, vec![pair])));
     }
     let readings = block_on(reader.read(passages, Mentions::Given))?;
-    Ok(Background(readings.into_iter().flat_map(|reading| reading.vectors).flat_map(|vector| vector.views).collect()))
+    Ok(readings.into_iter().flat_map(|reading| reading.vectors).flat_map(|vector| vector.views).collect())
+}
+
+/// Gives the reader its whitening, which also goes into `weights`, and returns the whitened background.
+pub(super) fn fit(corpus: &Corpus, reader: &mut Reader, weights: &mut Weights, seed: u64) -> Result<Background> {
+    let pairs = matrix(gather(corpus, reader, seed)?, WIDTH, &reader.device);
+    block_on(Whitening::fit(pairs.clone(), weights))?;
+    let whitening = reader.whitening.insert(Whitening::load(weights, &reader.device)?);
+    let kept = indices((0..pairs.dims()[0]).step_by(2), &reader.device);
+    Ok(Background(block_on(read(whitening.forward(pairs.select(0, kept))))?))
 }

@@ -116,7 +116,11 @@ impl StudentTraining {
             &self.start.weights.table(words, &[config.vocab_size, config.hidden_size])?.floats(),
         );
         for (name, shape, values) in parameters(network) {
-            let values = block_on(read(values))?;
+            let mut values = block_on(read(values))?;
+            if name.starts_with("encoder.") {
+                let base = self.start.weights.table(&name, &shape)?.floats();
+                values.iter_mut().zip(base).for_each(|(value, base)| *value += self.recipe.blend * (base - *value));
+            }
             match shape[..] {
                 [rows, width] if rows > 32 => weights.insert_int8(&name, width, &values),
                 _ => weights.insert(&name, &shape, &values),
@@ -124,8 +128,9 @@ impl StudentTraining {
         }
         let cpu = Device::cpu();
         let network = Network::load(&Loader::new(&weights, cpu.burn(), None), config)?;
-        let reader = Reader { network, tokenizer: self.start.tokenizer()?, device: cpu.burn().clone() };
-        let background = background::gather(&self.corpus, &reader, self.recipe.seed)?;
+        let mut reader =
+            Reader { network, whitening: None, tokenizer: self.start.tokenizer()?, device: cpu.burn().clone() };
+        let background = background::fit(&self.corpus, &mut reader, &mut weights, self.recipe.seed)?;
         let header = Header {
             encoder: config.clone(),
             vocabulary: self.start.vocabulary.clone(),
