@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use relata::read::{self, Row};
-use relata::{CLASSIFY_NONE_RATE, Document, EXTRACT_NONE_RATE, MentionSource, Model};
+use relata::{Document, EXTRACT_NONE_RATE, MentionSource, Model};
 
 fn timed<T>(work: impl FnOnce() -> relata::Result<T>) -> Result<(T, f64)> {
     let start = Instant::now();
@@ -26,7 +26,7 @@ fn main() -> Result<()> {
     let mut singles =
         pairs[..101].iter().map(|pair| Ok(timed(|| classifier.classify(pair))?.1)).collect::<Result<Vec<_>>>()?;
     singles.sort_by(f64::total_cmp);
-    let (_, many) = timed(|| classifier.classify_all(&pairs, CLASSIFY_NONE_RATE))?;
+    let (_, many) = timed(|| classifier.classify_all(&pairs, classifier.none_rate()))?;
     let documents = prose.iter().map(|row| Document {
         text: &row.text,
         markdown: false,

@@ -120,9 +120,9 @@ pub struct Classify {
     /// The pairs, or - for standard input
     #[arg(default_value = "-")]
     pub input: PathBuf,
-    /// The share of pairs expected to have none of the relations
-    #[arg(long, value_name = "P", default_value_t = relata::CLASSIFY_NONE_RATE, value_parser = none_rate)]
-    pub none_rate: f64,
+    /// The share of pairs expected to have none of the relations [default: 0.15, and more with under four relations]
+    #[arg(long, value_name = "P", value_parser = none_rate)]
+    pub none_rate: Option<f64>,
     /// [default: table on a terminal, else jsonl]
     #[arg(long, value_enum)]
     pub format: Option<Format>,

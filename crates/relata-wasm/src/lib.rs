@@ -5,7 +5,7 @@
 mod convert;
 mod files;
 
-use relata::{CLASSIFY_NONE_RATE, Device, Document, EXTRACT_NONE_RATE, MentionSource, Model, Terms, read};
+use relata::{Device, Document, EXTRACT_NONE_RATE, MentionSource, Model, Terms, read};
 use wasm_bindgen::prelude::*;
 
 use crate::convert::{Thrown, from_js, results, rows, to_js};
@@ -75,7 +75,7 @@ impl Classifier {
 
     /// One answer or error row for each pair. `first` is the number of the first, so that a long array can come in parts.
     pub async fn classify(&self, pairs: JsValue, first: usize, none_rate: Option<f64>) -> Result<JsValue, Thrown> {
-        let none_rate = none_rate.unwrap_or(CLASSIFY_NONE_RATE);
+        let none_rate = none_rate.unwrap_or(self.inner.none_rate());
         results(self.inner.classify_rows(rows(pairs, first)?, first, none_rate).await?)
     }
 

@@ -5,8 +5,11 @@ use rayon::prelude::*;
 use crate::student::{Decision, Header, Judge, Task, Verdict};
 use crate::{Model, Pair, Relation, Result};
 
-/// The share of pairs that `classify` expects to have none of the relations. Someone chose them, so it is moderate.
-pub const CLASSIFY_NONE_RATE: f64 = 0.15;
+/// The share of pairs that `classify` expects to have none of this many relations. Someone chose the pairs, so it is
+/// moderate. It is higher with few relations, or one relation alone would claim any pair of the right types.
+pub fn classify_none_rate(relations: usize) -> f64 {
+    (0.6 / relations as f64).clamp(0.15, 0.6)
+}
 
 /// Pairs that are encoded before any is judged, which bounds the memory of a long call.
 const WAVE: usize = 1024;
@@ -37,10 +40,15 @@ impl Classifier {
         &self.task.relations
     }
 
+    /// The default for `classify`: [`classify_none_rate`] of its relations.
+    pub fn none_rate(&self) -> f64 {
+        classify_none_rate(self.task.relations.len())
+    }
+
     /// Answers one pair.
     #[cfg(not(target_family = "wasm"))]
     pub fn classify(&self, pair: &Pair) -> Result<Answer> {
-        self.classify_all(std::slice::from_ref(pair), CLASSIFY_NONE_RATE)?.remove(0)
+        self.classify_all(std::slice::from_ref(pair), self.none_rate())?.remove(0)
     }
 
     /// [`Classifier::classify_async`], blocking.
@@ -51,7 +59,7 @@ impl Classifier {
 
     /// One result for each pair, in order. A pair that cannot be answered does not stop the rest.
     ///
-    /// `none_rate` is the share of pairs expected to have none of the relations: see [`CLASSIFY_NONE_RATE`].
+    /// `none_rate` is the share of pairs expected to have none of the relations: see [`Classifier::none_rate`].
     pub async fn classify_async(&self, pairs: &[Pair], none_rate: f64) -> Result<Vec<Result<Answer>>> {
         let judge = self.judge(none_rate)?;
         let mut answers = Vec::with_capacity(pairs.len());

@@ -38,7 +38,7 @@ pub mod train;
 mod warnings;
 pub mod write;
 
-pub use classifier::{Answer, CLASSIFY_NONE_RATE, Classifier};
+pub use classifier::{Answer, Classifier, classify_none_rate};
 pub use device::Device;
 pub use error::{Error, Result};
 pub use extract::{Document, EXTRACT_NONE_RATE, MentionSource, Terms, Triple};

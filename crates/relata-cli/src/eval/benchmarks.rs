@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use futures_lite::future::block_on;
 use relata::eval::{self, Accuracy, Episodes, Pool, ProseReport, Report};
 
-use relata::{CLASSIFY_NONE_RATE, EXTRACT_NONE_RATE, Model};
+use relata::{EXTRACT_NONE_RATE, Model};
 use serde_json::json;
 
 use super::Printer;
@@ -32,7 +32,7 @@ pub(super) fn fewrel(arguments: &args::Eval, path: &Path, printer: Printer) -> R
                 episodes: wanted.episodes as usize,
                 seed: wanted.seed,
             };
-            let report = pool.run(setting, arguments.none_rate.unwrap_or(CLASSIFY_NONE_RATE))?;
+            let report = pool.run(setting, arguments.none_rate.unwrap_or(relata::classify_none_rate(setting.ways)))?;
             let figure = |accuracy: Option<Accuracy>| {
                 accuracy.map(|accuracy| format!("{:.1} ± {:.1}", accuracy.mean, accuracy.interval)).unwrap_or_default()
             };

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use relata::{CLASSIFY_NONE_RATE, eval};
+use relata::eval;
 use serde_json::json;
 
 use super::Printer;
@@ -15,7 +15,7 @@ pub(super) fn score(arguments: &args::Eval, path: &Path, printer: Printer) -> Re
     ensure!(!rows.is_empty(), "{} has no labelled rows", input::name(path));
     let (classifier, _) = task::learn(&arguments.task, &[path])?;
     let pairs: Vec<_> = rows.iter().map(|(_, row)| row.pair.clone()).collect();
-    let answers = classifier.classify_all(&pairs, arguments.none_rate.unwrap_or(CLASSIFY_NONE_RATE))?;
+    let answers = classifier.classify_all(&pairs, arguments.none_rate.unwrap_or(classifier.none_rate()))?;
     let answers = answers
         .into_iter()
         .zip(&rows)
@@ -32,7 +32,7 @@ pub(super) fn check_examples(arguments: &args::Eval, printer: Printer) -> Result
         "say what to measure: --examples FILE, labelled rows, --fewrel, --prose or --mentions"
     );
     let (classifier, examples) = task::learn(&arguments.task, &[] as &[&Path])?;
-    let checked = eval::cross_check(&classifier, arguments.none_rate.unwrap_or(CLASSIFY_NONE_RATE))?;
+    let checked = eval::cross_check(&classifier, arguments.none_rate.unwrap_or(classifier.none_rate()))?;
     let labels =
         |checked: &'_ eval::Checked| (examples[checked.example].1.relation.clone(), checked.answer.relation.clone());
     let both: Vec<_> = checked.iter().map(labels).collect();

@@ -14,7 +14,7 @@ use crate::tensors::read;
 use crate::text::tokens::{Case, Passage, Token, Tokenizer};
 
 /// Tokens in a batch. On the CPU a batch's activations should stay in the cache.
-const CPU_BATCH: usize = 160;
+const CPU_BATCH: usize = 224;
 const GPU_BATCH: usize = 2048;
 /// Pairs in a batch, unless one passage has more.
 const PAIRS: usize = 2048;

@@ -23,8 +23,6 @@ const OPENERS: &[&str] = &[
     "By", "For", "As",
 ];
 const CLOSERS: &[char] = &['"', '\'', '”', '’', ')', ']', '»', '*', '_'];
-/// A line this short was ended by its writer, not wrapped.
-const SHORT_LINE: usize = 40;
 
 /// The span without the white space at its ends.
 pub(crate) fn trimmed(text: &str, span: Span) -> Span {
@@ -34,7 +32,7 @@ pub(crate) fn trimmed(text: &str, span: Span) -> Span {
 }
 
 /// The sentences of plain text, in order. A single line break is only a space, unless a list item
-/// follows it or it ends a heading.
+/// follows it or it ends a `#` heading.
 pub(crate) fn split(text: &str) -> Vec<Span> {
     let ends = text.char_indices().filter_map(|(at, mark)| match mark {
         '\n' => ends_block(&text[..at], &text[at + 1..]).then_some(at),
@@ -91,12 +89,7 @@ fn ends_block(before: &str, after: &str) -> bool {
     let is_item = ["- ", "* ", "+ ", "• ", "#", "|"].iter().any(|bullet| next.starts_with(bullet))
         || ((1..3).contains(&(next.len() - unnumbered.len()))
             && [". ", ") "].iter().any(|mark| unnumbered.starts_with(mark)));
-    // Had the text been wrapped at the next line's width, that line's first word would have fitted on this one.
-    let first_word = next.split(' ').next().unwrap_or("");
-    let is_heading = line.len() < SHORT_LINE
-        && line.len() + first_word.len() + 12 < next.len()
-        && next.starts_with(char::is_uppercase);
-    next.is_empty() || is_item || is_heading || line.starts_with('#')
+    next.is_empty() || is_item || line.starts_with('#')
 }
 
 /// Markdown with its markup, link targets and code blocks turned into spaces, so that every byte keeps its
@@ -141,7 +134,7 @@ mod tests {
             "It cost $3.50 (see Fig. 2, e.g. No. 4).| Was it worth it?| \"Yes!\" she said.| \"Go.\"| Then we went.",
             "She moved to the U.S. Army base.| He stayed in the U.S.| The end came later.",
             "The firm, which was founded long ago by\nAda Brandt, moved to\r\nLeeds.| It grew.",
-            "Results|\nThe committee found that nothing had been done about it.|\n\nNext|\n- one item|\n2. Another item",
+            "# Results|\nThe committee found that nothing had been done about it.|\n\nNext|\n- one item|\n2. Another item",
             "He was born in St . Louis , Missouri .| He left .",
             "we met in the morning.| then we left, approx. ten of us.| mRNA levels rose.",
             "李明在华为工作。|他住在深圳。",

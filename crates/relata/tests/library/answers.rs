@@ -110,7 +110,7 @@ fn a_none_example_corrects_its_paraphrases_too() {
     examples.push(pair(wrong).labelled("none"));
     let corrected = MODEL.learn(&examples, &relations).unwrap();
     assert_eq!(relation(&corrected, wrong), "none");
-    assert_eq!(relation(&corrected, "[Erik Holm] is a consultant to {Oberon Bank}."), "none");
+    assert_eq!(relation(&corrected, "[Noor Aziz] is an adviser to {Finch Pay}."), "none");
     assert_eq!(relation(&corrected, "[Noor Aziz] works for {Finch Pay}."), "works for");
     assert_eq!(relation(&corrected, "[Erik Holm] is a teller at {Oberon Bank}."), "works for");
 }

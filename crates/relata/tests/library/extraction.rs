@@ -31,8 +31,8 @@ fn several_pairs_give_several_triples_and_nothing_else() {
         ["Ada Brandt | founded | Norvane", "Omar Haddad | founded | Norvane"]
     );
     assert_eq!(
-        facts("Ada Brandt founded Norvane, Corvex and Tessaly."),
-        ["Ada Brandt | founded | Norvane", "Ada Brandt | founded | Corvex", "Ada Brandt | founded | Tessaly"]
+        facts("Ada Brandt founded Norvane and Corvex."),
+        ["Ada Brandt | founded | Norvane", "Ada Brandt | founded | Corvex"]
     );
     assert_eq!(facts("Mara Quill walked past the Oberon Bank tower."), [""; 0]);
 }

@@ -13,7 +13,7 @@ mod spans;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use relata::{Answer, CLASSIFY_NONE_RATE, Classifier, Example, Model, Pair, Relation, read};
+use relata::{Answer, Classifier, Example, Model, Pair, Relation, read};
 
 static MODEL: LazyLock<Model> = LazyLock::new(|| Model::bundled().unwrap());
 static COMPANIES: LazyLock<Classifier> = LazyLock::new(|| learn(&MODEL, "companies"));
@@ -54,7 +54,7 @@ fn pair(text: &str) -> Pair {
 }
 
 fn answers(classifier: &Classifier, pairs: &[Pair]) -> Vec<Answer> {
-    classifier.classify_all(pairs, CLASSIFY_NONE_RATE).unwrap().into_iter().map(Result::unwrap).collect()
+    classifier.classify_all(pairs, classifier.none_rate()).unwrap().into_iter().map(Result::unwrap).collect()
 }
 
 /// The answer's name, or "none".

@@ -119,8 +119,14 @@ impl Panels {
         }
         let fold = |vector: __m256, pick: fn(f32, f32) -> f32| cast::<_, [f32; 8]>(vector).into_iter().fold(0.0, pick);
         let grid = Grid::new(fold(low, f32::min), fold(high, f32::max), fold(least, f32::max).sqrt());
+        let (factor, zero) = (_mm256_set1_ps(grid.step.recip()), _mm256_set1_epi16(grid.zero.into()));
+        let round = |eight: __m256| _mm256_cvtps_epi32(_mm256_mul_ps(eight, factor));
+        let narrow = |left, right| _mm256_add_epi16(_mm256_packs_epi32(round(left), round(right)), zero);
         for (block, inputs) in whole.iter().chain(&last).zip(tile) {
-            grid.round(block, &mut inputs[at]);
+            let [a, b, c, d]: [__m256; 4] = cast(*block);
+            // Packing works within halves, so the groups of four have to be put back in order.
+            let bytes = _mm256_packus_epi16(narrow(a, b), narrow(c, d));
+            inputs[at] = cast(_mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
         }
         grid
     }
@@ -136,14 +142,15 @@ impl Panels {
             std::array::from_fn(|row| grids.get(row).map_or(0, |grid| cast([-i16::from(grid.zero); 2])))
         };
         let zeros: Vec<[i32; ROWS]> = grids.chunks(ROWS).map(zeros).collect();
-        let mut output = vec![0.0; count * stride];
+        let mut output = Vec::with_capacity(count * stride);
+        let unwritten = &mut output.spare_capacity_mut()[..count * stride];
         for (panel, blocks) in self.blocks.chunks_exact(depth).enumerate() {
             let columns = |values: &[f32]| {
                 bytemuck::pod_read_unaligned::<[__m256; 2]>(cast_slice(&values[panel * COLUMNS..][..COLUMNS]))
             };
             let (scales, bias) = (columns(&self.scales), columns(&self.bias));
             let tiles = tiles.chunks_exact(depth).zip(&zeros).zip(grids.chunks(ROWS));
-            for (((inputs, zeros), grids), output) in tiles.zip(output.chunks_mut(ROWS * stride)) {
+            for (((inputs, zeros), grids), output) in tiles.zip(unwritten.chunks_mut(ROWS * stride)) {
                 let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
                 tile(blocks, inputs, zeros, &mut sums);
                 for ((sums, grid), output) in sums.iter().zip(grids).zip(output.chunks_exact_mut(stride)) {
@@ -152,10 +159,12 @@ impl Panels {
                         _mm256_fmadd_ps(_mm256_mul_ps(_mm256_cvtepi32_ps(sums[half]), step), scales[half], bias[half])
                     };
                     output[panel * COLUMNS..][..COLUMNS]
-                        .copy_from_slice(&cast::<_, [f32; COLUMNS]>([value(0), value(1)]));
+                        .write_copy_of_slice(&cast::<_, [f32; COLUMNS]>([value(0), value(1)]));
                 }
             }
         }
+        // SAFETY: every panel has written its columns of every row.
+        unsafe { output.set_len(count * stride) };
         if stride == self.outputs {
             output
         } else {

@@ -30,7 +30,12 @@ impl Product for Prepacked {
         let grids = input.map_rows(|index, row| {
             let (low, high) = MinMax::new(row).dispatch();
             let grid = Grid::new(low, high, 0.0);
-            grid.round(row, &mut bytes[index * self.inputs..]);
+            // Adding 1.5 × 2²³ leaves the rounded integer in a float's low bits.
+            let (factor, shift) = (grid.step.recip(), 12_582_912.0 + f32::from(grid.zero));
+            bytes[index * self.inputs..]
+                .iter_mut()
+                .zip(row)
+                .for_each(|(byte, value)| *byte = (value * factor + shift).to_bits() as u8);
             (grid.step, grid.zero)
         });
         let (steps, zeros): (Vec<f32>, Vec<u8>) = grids.into_iter().unzip();
