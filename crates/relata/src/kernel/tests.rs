@@ -4,7 +4,7 @@ use burn::tensor::{Device, Tensor};
 use futures_lite::future::block_on;
 use rand::RngExt;
 
-use super::int8::{Input, LARGEST, Layer, kernels};
+use super::int8::{Input, LARGEST, Layer, Packed, kernels};
 use super::{AddNorm, Attention, Gelu, Kernel, MeanPool};
 use crate::random::{self, Rng};
 use crate::tensors::{end_to_end, matrix, read};
@@ -90,4 +90,15 @@ fn every_int8_kernel_matches_burn() {
             assert_eq!(alone, together[..outputs], "a row alone gives the same bits");
         }
     }
+}
+
+#[test]
+fn a_spike_does_not_round_the_rest_of_its_row_away() {
+    // The one output ignores the first input, and adds up the others.
+    let weights: Vec<i8> = (0..64).map(|input| i8::from(input > 0)).collect();
+    let packed = Packed::new(Layer { weights: &weights, scales: &[1.0], bias: &[2.0] }, vec![1.0; 64]);
+    let rows = [0.1, 500.0].into_iter().flat_map(|first| [first].into_iter().chain([0.1; 63]));
+    let input = matrix(rows.collect(), 64, &Device::flex());
+    assert_close(&floats(packed.forward_spiky(input.clone())), &[8.3, 8.3], 0.01);
+    assert_close(&floats(packed.forward_spiky(input.narrow(0, 0, 1))), &[8.3], 0.01);
 }

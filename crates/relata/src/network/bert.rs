@@ -81,7 +81,7 @@ impl Layer {
             attention.run([self.query.forward(wanted.clone()), self.key.forward(all.clone()), self.value.forward(all)]);
         let mixed = self.mix_norm.forward(self.mix.forward(attended), wanted);
         let expanded = self.expand.forward_gelu(mixed.clone());
-        self.output_norm.forward(self.contract.forward(expanded), mixed)
+        self.output_norm.forward(self.contract.forward_spiky(expanded), mixed)
     }
 }
 

@@ -46,6 +46,14 @@ impl Linear {
         }
     }
 
+    /// The layer on GELU's outputs, a few of which are huge.
+    pub fn forward_spiky(&self, input: Tensor<2>) -> Tensor<2> {
+        match &self.packed {
+            Some(packed) => packed.forward_spiky(input),
+            None => self.forward(input),
+        }
+    }
+
     /// The layer and then GELU.
     pub fn forward_gelu(&self, input: Tensor<2>) -> Tensor<2> {
         match &self.packed {

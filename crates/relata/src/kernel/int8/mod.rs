@@ -14,13 +14,19 @@ mod wasm;
 use std::fmt;
 
 use burn::tensor::Tensor;
+use rten_simd::SimdOp;
+use rten_vecmath::MaxNum;
 
+use super::vector::{add_scaled, dot};
 use super::{primitive, values};
 use crate::tensors::matrix;
 
 /// The largest stored weight. With seven bits, two products with a byte fit in sixteen.
 #[cfg(feature = "train")]
 pub(crate) const LARGEST: f32 = 63.0;
+
+/// A row has a spike where its greatest value holds this share of its sum of squares.
+const SPIKE_ENERGY: f32 = 0.2;
 
 /// A layer as a model file holds it: one row of weights, one scale and one bias for each output.
 #[derive(Clone, Copy)]
@@ -88,18 +94,18 @@ pub(super) fn kernels() -> Vec<Pack> {
 pub(crate) struct Packed {
     product: Box<dyn Product>,
     columns: Vec<f32>,
-    outputs: usize,
+    bias: Vec<f32>,
 }
 
 impl fmt::Debug for Packed {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "Packed({} outputs)", self.outputs)
+        write!(formatter, "Packed({} outputs)", self.bias.len())
     }
 }
 
 impl Packed {
     pub fn new(layer: Layer, columns: Vec<f32>) -> Self {
-        Self { product: kernels()[0](layer), columns, outputs: layer.scales.len() }
+        Self { product: kernels()[0](layer), columns, bias: layer.bias.to_vec() }
     }
 
     /// `[rows, inputs]` to `[rows, outputs]`, with `activate` applied in place.
@@ -107,6 +113,34 @@ impl Packed {
         let device = input.device();
         let mut output = self.product.multiply(Input { values: values(&primitive(input)), columns: &self.columns });
         activate(&mut output);
-        matrix(output, self.outputs, &device)
+        matrix(output, self.bias.len(), &device)
+    }
+
+    /// The same for inputs where a few values may dwarf the rest of their row, as BERT's feed-forward units do at
+    /// `[CLS]` and `[SEP]`. One grid would round that rest to nothing, so such a row is multiplied in two parts.
+    pub fn forward_spiky(&self, input: Tensor<2>) -> Tensor<2> {
+        // The wasm kernel's grid has 16 bits, which is fine enough.
+        if cfg!(all(target_arch = "wasm32", target_feature = "simd128")) {
+            return self.forward(input, |_| {});
+        }
+        let (device, width) = (input.device(), self.columns.len());
+        let mut parts = values(&primitive(input)).to_vec();
+        let (mut split, mut spikes) = (Vec::new(), Vec::new());
+        for (index, row) in parts.chunks_exact_mut(width).enumerate() {
+            let peak = MaxNum::new(row).dispatch();
+            if peak * peak > SPIKE_ENERGY * dot(row, row) {
+                split.push(index);
+                spikes
+                    .extend(row.iter_mut().map(|value| if *value > peak / 40.0 { std::mem::take(value) } else { 0.0 }));
+            }
+        }
+        let multiply = |values| self.product.multiply(Input { values, columns: &self.columns });
+        let mut output = multiply(&parts);
+        for (index, extra) in split.into_iter().zip(multiply(&spikes).chunks_exact(self.bias.len())) {
+            let row = &mut output[index * self.bias.len()..];
+            add_scaled(row, 1.0, extra);
+            add_scaled(row, -1.0, &self.bias);
+        }
+        matrix(output, self.bias.len(), &device)
     }
 }
